@@ -3,11 +3,13 @@ package io.thawless.hadoop;
 import io.thawless.storage.FlatListing;
 import io.thawless.storage.FolderVisitor;
 import io.thawless.storage.LocalStorage;
+import io.thawless.storage.ParallelReads;
 import io.thawless.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -83,22 +85,25 @@ public final class HadoopStorage implements Storage {
     }
 
     private void walkByFolder(Path folder, FolderVisitor visitor) throws IOException {
-        for (FileStatus entry : fileSystem.listStatus(folder)) {
-            String name = entry.getPath().getName();
-            if (!visitor.wants(name)) {
-                continue;
-            }
-            if (entry.isDirectory()) {
-                enter(entry.getPath(), visitor);
-            } else if (entry.isSymlink()) {
-                visitor.unreadable(
-                        name,
-                        new FileSystemException(entry.getPath().toString(), null, "Hadoop follows no links here"));
-            } else {
-                visitor.file(name, entry.getLen());
-            }
-        }
+        ParallelReads.visit(
+                List.of(fileSystem.listStatus(folder)),
+                entry -> entry.getPath().getName(),
+                visitor,
+                concurrency(),
+                entry -> visit(entry, visitor));
         visitor.end();
+    }
+
+    private void visit(FileStatus entry, FolderVisitor visitor) throws IOException {
+        Path path = entry.getPath();
+        if (entry.isDirectory()) {
+            enter(path, visitor);
+        } else if (entry.isSymlink()) {
+            visitor.unreadable(
+                    path.getName(), new FileSystemException(path.toString(), null, "Hadoop follows no links here"));
+        } else {
+            visitor.file(path.getName(), entry.getLen());
+        }
     }
 
     private void enter(Path folder, FolderVisitor parent) throws IOException {

@@ -2,8 +2,8 @@ package io.thawless.archive;
 
 import io.thawless.archive.internal.discovery.Discovery;
 import io.thawless.archive.internal.discovery.FoundCopies;
-import io.thawless.archive.internal.discovery.ParallelReads;
 import io.thawless.archive.internal.identity.Inspector;
+import io.thawless.storage.ParallelReads;
 import io.thawless.storage.Storage;
 import java.io.IOException;
 import java.util.List;

@@ -1,7 +1,6 @@
 package io.thawless.archive;
 
 import io.thawless.archive.internal.discovery.FoundCopy;
-import io.thawless.archive.internal.discovery.ParallelReads;
 import io.thawless.archive.internal.discovery.Standing;
 import io.thawless.archive.internal.identity.CopySet;
 import io.thawless.archive.internal.identity.Folding;
@@ -9,6 +8,7 @@ import io.thawless.archive.internal.identity.Inspector;
 import io.thawless.archive.internal.identity.Suspects;
 import io.thawless.bucket.BucketIdentity;
 import io.thawless.bucket.JournalStart;
+import io.thawless.storage.ParallelReads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -19,6 +19,9 @@ import java.util.Set;
 /** This machine's disks and mounts. Symbolic links are followed, unless they lead where the walk goes anyway. */
 public final class LocalStorage implements Storage {
 
+    /** More than a small machine has cores, since an archive is often on a network mount or on disks that seek. */
+    private static final int CONCURRENT_READS = Math.max(8, Runtime.getRuntime().availableProcessors());
+
     /** A path in the form that {@link Storage} uses. */
     public static String pathOf(Path path) {
         return path.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
@@ -43,7 +46,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public int concurrency() {
-        return Runtime.getRuntime().availableProcessors();
+        return CONCURRENT_READS;
     }
 
     private static final class Walk {
@@ -59,20 +62,21 @@ public final class LocalStorage implements Storage {
         }
 
         void folder(Path folder, FolderVisitor visitor) throws IOException {
-            for (Path entry : entries(folder)) {
-                String name = entry.getFileName().toString();
-                if (visitor.wants(name)) {
-                    try {
-                        visit(entry, name, visitor);
-                    } catch (IOException e) {
-                        if (!(e instanceof NoSuchFileException) || Files.isSymbolicLink(entry)) {
-                            visitor.unreadable(name, e);
-                        }
-                        // Otherwise it was moved or removed a moment ago, as buckets are.
+            ParallelReads.visit(entries(folder), Walk::nameOf, visitor, CONCURRENT_READS, entry -> {
+                try {
+                    visit(entry, nameOf(entry), visitor);
+                } catch (IOException e) {
+                    if (!(e instanceof NoSuchFileException) || Files.isSymbolicLink(entry)) {
+                        visitor.unreadable(nameOf(entry), e);
                     }
+                    // Otherwise it was moved or removed a moment ago, as buckets are.
                 }
-            }
+            });
             visitor.end();
+        }
+
+        private static String nameOf(Path entry) {
+            return entry.getFileName().toString();
         }
 
         private void visit(Path entry, String name, FolderVisitor visitor) throws IOException {
@@ -94,7 +98,7 @@ public final class LocalStorage implements Storage {
             }
         }
 
-        private boolean leadsSomewhereNew(Path link) throws IOException {
+        private synchronized boolean leadsSomewhereNew(Path link) throws IOException {
             Path target = link.toRealPath();
             if (top.startsWith(target) || link.resolveSibling(".").toRealPath().startsWith(target)) {
                 return false;

@@ -10,7 +10,10 @@ public interface Storage {
     /** The size of a file, or nothing for a folder. It fails if there is neither. */
     OptionalLong fileSize(String path) throws IOException;
 
-    /** Shows the visitor everything below a folder, depth first. It fails if that folder itself cannot be read. */
+    /**
+     * Shows the visitor everything below a folder, and ends each folder after all that is in it. It fails if that
+     * folder itself cannot be read.
+     */
     void walk(String folder, FolderVisitor visitor) throws IOException;
 
     InputStream open(String file) throws IOException;

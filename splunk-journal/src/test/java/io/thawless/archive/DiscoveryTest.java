@@ -23,6 +23,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -426,6 +427,34 @@ class DiscoveryTest {
         assertThat(listing.pruned()).isOne();
         assertThatThrownBy(() -> listing.requireMatches(Wildcards.of("web", "mial")))
                 .hasMessage("no index matches mial. The indexes found are mail, web");
+    }
+
+    @Test
+    void findsEachOfManyBucketsThatAreSearchedSideBySide() throws IOException {
+        for (int id = 0; id < 120; id++) {
+            String bucket = "db_%d_%d_%d".formatted(id * 100 + 20, id * 100 + 10, id);
+            archive.frozen("web/" + bucket, id + 1);
+            if (id % 2 == 0) {
+                archive.pack("web/" + bucket, "", "web/" + bucket + ".tar");
+            }
+        }
+
+        assertThat(archive.buckets())
+                .extracting(bucket ->
+                        bucket.id() + " " + BucketFetchTest.whole(bucket).get(0))
+                .isEqualTo(IntStream.range(0, 120)
+                        .mapToObj(id -> id + " " + (id + 1) + "-0")
+                        .toList());
+    }
+
+    @Test
+    void namesTheSameExampleWhicheverBucketIsFoundFirst() throws IOException {
+        for (int id = 10; id < 70; id++) {
+            archive.frozen("web/db_20_10_" + id, id);
+        }
+
+        assertThatThrownBy(() -> archive.list(Selection.ALL.withLayout("nowhere/{index}")))
+                .hasMessageEndingWith("web/db_20_10_10");
     }
 
     @Test

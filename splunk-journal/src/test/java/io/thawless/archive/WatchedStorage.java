@@ -50,6 +50,11 @@ public final class WatchedStorage implements Storage {
         }
 
         @Override
+        public boolean isIndependent(String name) {
+            return visitor.isIndependent(name);
+        }
+
+        @Override
         public void file(String name, long size) {
             visitor.file(name, size);
         }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -24,6 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class StorageContract {
     /** A storage, and the path in it of the folder that was given. */
     public record Stored(Storage storage, String top) {}
+
+    private static final String INDEPENDENT = "independent";
 
     @TempDir
     protected Path scratch;
@@ -48,7 +51,7 @@ public abstract class StorageContract {
     }
 
     private List<String> walk(Stored stored, Predicate<String> wants) throws IOException {
-        List<String> seen = new ArrayList<>();
+        List<String> seen = Collections.synchronizedList(new ArrayList<>());
         stored.storage().walk(stored.top(), new Recorder("", wants, seen));
         return seen;
     }
@@ -77,6 +80,21 @@ public abstract class StorageContract {
                         "end ")
                 .containsSubsequence("a/b/two 2", "end a/b/", "end a/", "end ")
                 .containsSubsequence("a/one 1", "end a/");
+    }
+
+    @Test
+    void endsAFolderAfterAllItsIndependentEntries() throws IOException {
+        for (int i = 0; i < 40; i++) {
+            files.file("many/" + INDEPENDENT + i + "/one", "1");
+        }
+
+        List<String> seen = walk(store(files.root()), name -> true);
+
+        assertThat(seen).doesNotHaveDuplicates();
+        for (int i = 0; i < 40; i++) {
+            String folder = "many/" + INDEPENDENT + i + "/";
+            assertThat(seen).containsSubsequence(folder + "one 1", "end " + folder, "end many/", "end ");
+        }
     }
 
     @Test
@@ -132,6 +150,11 @@ public abstract class StorageContract {
         @Override
         public boolean wants(String name) {
             return wanted.test(name);
+        }
+
+        @Override
+        public boolean isIndependent(String name) {
+            return name.startsWith(INDEPENDENT);
         }
 
         @Override

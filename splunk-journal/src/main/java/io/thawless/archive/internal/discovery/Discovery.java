@@ -14,6 +14,7 @@ import io.thawless.bucket.Rawdata;
 import io.thawless.bucket.SmartStoreReceipt;
 import io.thawless.storage.Pack;
 import io.thawless.storage.PackStream;
+import io.thawless.storage.ParallelReads;
 import io.thawless.storage.Storage;
 import io.thawless.storage.StoragePaths;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,7 +52,7 @@ public final class Discovery {
     private final Map<Place, Place> places = new ConcurrentHashMap<>();
 
     /** Files that must be opened to know what they are. They wait for the end of the walk, and are read together. */
-    private final List<Runnable> deferred = new ArrayList<>();
+    private final List<Runnable> deferred = Collections.synchronizedList(new ArrayList<>());
 
     private record Start(String path, OptionalLong fileSize, String top) {}
 
@@ -71,10 +73,10 @@ public final class Discovery {
         for (Start start : starts) {
             discovery.search(start);
         }
-        reads.map(discovery.deferred, read -> {
-            read.run();
-            return read;
-        });
+        reads.forEach(discovery.deferred, Runnable::run);
+        // Threads find things in any order, and a message must name the same example in every run.
+        discovery.copies.sort(Comparator.comparing(found -> found.copy().path()));
+        discovery.blindSpots.sort(Comparator.comparing(BlindSpot::path));
         return new FoundCopies(discovery.copies, discovery.otherFiles, discovery.blindSpots);
     }
 

@@ -27,6 +27,9 @@ final class FolderSearch implements FolderVisitor {
     /** Such as {@code journal.gz._COPYING_}, or rsync's {@code .journal.gz.Xk3b9a}. */
     private static final Pattern JOURNAL_IN_THE_MAKING = Pattern.compile("\\.?journal\\.(gz|zst|lz4).+");
 
+    /** A bucket, or a folder for a day or for SmartStore's hash. Links above those are followed in a fixed order. */
+    private static final Pattern ONE_OF_MANY = Pattern.compile("[dr]b_\\d|\\p{XDigit}{2}$");
+
     private final Discovery discovery;
     private final @Nullable FolderSearch parent;
     private final String path;
@@ -34,7 +37,7 @@ final class FolderSearch implements FolderVisitor {
     private final @Nullable BucketName bucketName;
     private final Standing standing;
     private @Nullable Map<String, Rawdata> uploads;
-    private @Nullable Place placeOfPlainNames;
+    private volatile @Nullable Place placeOfPlainNames;
     private @Nullable Rawdata rawdata;
     private @Nullable IOException obstacle;
     private @Nullable String onlyEntry;
@@ -43,7 +46,7 @@ final class FolderSearch implements FolderVisitor {
     private boolean awaitsItsJournal;
 
     /** Whether something below was found or reported, so that a bucket's name without a journal is no mystery. */
-    private boolean explained;
+    private volatile boolean explained;
 
     /** The folder that the user named is read, whatever it is called. */
     FolderSearch(Discovery discovery, String top) {
@@ -75,6 +78,12 @@ final class FolderSearch implements FolderVisitor {
         boolean searchFile = bucketName != null && entry.endsWith(".data");
         // macOS leaves a shadow like this beside each file that it copies.
         return !searchFile && !entry.startsWith("._") && (onlyEntry == null || entry.equals(onlyEntry));
+    }
+
+    /** Outside a bucket, such an entry changes nothing here but {@link #explained} and {@link #placeOfPlainNames}. */
+    @Override
+    public boolean isIndependent(String entry) {
+        return bucketName == null && ONE_OF_MANY.matcher(entry).lookingAt();
     }
 
     @Override
@@ -188,10 +197,12 @@ final class FolderSearch implements FolderVisitor {
         if (parent == null || !isPlainlyNamed()) {
             return discovery.placeOf(path, null);
         }
-        if (parent.placeOfPlainNames == null) {
-            parent.placeOfPlainNames = discovery.placeOf(path, null);
+        Place shared = parent.placeOfPlainNames;
+        if (shared == null) {
+            shared = discovery.placeOf(path, null);
+            parent.placeOfPlainNames = shared;
         }
-        return parent.placeOfPlainNames;
+        return shared;
     }
 
     /** Whether its name is just what Splunk wrote, as most are. */
@@ -212,7 +223,7 @@ final class FolderSearch implements FolderVisitor {
     }
 
     private void explain() {
-        for (FolderSearch folder = this; folder != null; folder = folder.parent) {
+        for (FolderSearch folder = this; folder != null && !folder.explained; folder = folder.parent) {
             folder.explained = true;
         }
     }
