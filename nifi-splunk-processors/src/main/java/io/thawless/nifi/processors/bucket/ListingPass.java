@@ -36,6 +36,9 @@ import org.apache.nifi.processor.ProcessSession;
 
 /** One search of the archive, whose buckets are then handed out a batch at a time. */
 final class ListingPass {
+    /** The runner takes every batch at once, so it needs no pacing. Small ones are gone before the heap has to keep them. */
+    private static final int RUNNERS_BATCH = 1000;
+
     private final ListSettings settings;
     private final History history;
     private final JobRun run;
@@ -102,7 +105,8 @@ final class ListingPass {
         String runId = run.id();
         Optional<String> released =
                 ListedRun.isForTheRunner() && settings.hasJob() ? settings.releasedSelection() : Optional.empty();
-        int end = Math.min(plan.tasks().size(), listed.handedOut() + settings.bucketsPerRun());
+        int batch = ListedRun.isForTheRunner() ? RUNNERS_BATCH : settings.bucketsPerRun();
+        int end = listed.handedOut() + Math.min(batch, plan.tasks().size() - listed.handedOut());
         ListingNews.count(session, "Buckets Found", end - listed.handedOut());
         for (Task task : plan.tasks().subList(listed.handedOut(), end)) {
             Map<String, String> attributes = BucketAttributes.of(task.bucket());
