@@ -1,5 +1,9 @@
 package io.thawless.hadoop;
 
+import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_LENGTH;
+import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY;
+import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_RANDOM;
+
 import io.thawless.storage.FlatListing;
 import io.thawless.storage.FolderVisitor;
 import io.thawless.storage.LocalStorage;
@@ -19,6 +23,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.util.functional.FutureIO;
 
 /** An archive on a Hadoop file system. Unlike Hadoop's input formats, it sees names that start with _ or a dot. */
 public final class HadoopStorage implements Storage {
@@ -30,6 +35,12 @@ public final class HadoopStorage implements Storage {
     private static final Storage LOCAL = new LocalStorage();
 
     private static final int CONCURRENT_READS = 16;
+
+    /** At 20 ms each, these stay below the 5,500 reads a second that S3 allows a prefix. */
+    private static final int CONCURRENT_OBJECT_READS = 64;
+
+    /** A little more than the 128 KB that zstd reads at once, so that one request serves a journal's first block. */
+    private static final int START_RANGE = 136 * 1024;
 
     /** S3's error code for a read of an object in Glacier or in an archive tier. */
     private static final String ARCHIVED_OBJECT = "InvalidObjectState";
@@ -59,11 +70,15 @@ public final class HadoopStorage implements Storage {
     public void walk(String folder, FolderVisitor visitor) throws IOException {
         if (fileSystem instanceof LocalFileSystem) {
             LOCAL.walk(localPath(folder), visitor);
-        } else if (OBJECT_STORES.contains(fileSystem.getUri().getScheme())) {
+        } else if (isObjectStore()) {
             walkByPrefix(pathFrom(folder), visitor);
         } else {
             walkByFolder(pathFrom(folder), visitor);
         }
+    }
+
+    private boolean isObjectStore() {
+        return OBJECT_STORES.contains(fileSystem.getUri().getScheme());
     }
 
     private static String localPath(String path) {
@@ -126,8 +141,28 @@ public final class HadoopStorage implements Storage {
         if (fileSystem instanceof LocalFileSystem) {
             return LOCAL.open(localPath(file));
         }
-        // S3 is first asked for the object when the stream is read.
-        return new ProxyInputStream(fileSystem.open(pathFrom(file))) {
+        return explaining(file, fileSystem.open(pathFrom(file)));
+    }
+
+    /** On S3, {@link #open} would ask for the size, then for the whole object, and drop the connection to stop that. */
+    @Override
+    public InputStream openStart(String file, long size) throws IOException {
+        if (!isObjectStore()) {
+            return open(file);
+        }
+        return explaining(
+                file,
+                FutureIO.awaitFuture(fileSystem
+                        .openFile(pathFrom(file))
+                        .opt(FS_OPTION_OPENFILE_LENGTH, Long.toString(size))
+                        .opt(FS_OPTION_OPENFILE_READ_POLICY, FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
+                        .opt("fs.s3a.readahead.range", Integer.toString(START_RANGE))
+                        .build()));
+    }
+
+    /** S3 is first asked for the object when the stream is read. */
+    private static InputStream explaining(String file, InputStream stream) {
+        return new ProxyInputStream(stream) {
             @Override
             protected void handleIOException(IOException e) throws IOException {
                 throw explain(file, e);
@@ -152,7 +187,7 @@ public final class HadoopStorage implements Storage {
 
     @Override
     public int concurrency() {
-        return CONCURRENT_READS;
+        return isObjectStore() ? CONCURRENT_OBJECT_READS : CONCURRENT_READS;
     }
 
     /** To Hadoop, a URL without a path is the user's home folder. */

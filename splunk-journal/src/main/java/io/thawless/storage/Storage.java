@@ -18,6 +18,11 @@ public interface Storage {
 
     InputStream open(String file) throws IOException;
 
+    /** Like {@link #open}, for a caller that will close the file early and knows its size from a walk. */
+    default InputStream openStart(String file, long size) throws IOException {
+        return open(file);
+    }
+
     /** How many small files are best read at once. */
     int concurrency();
 }

@@ -16,6 +16,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -58,6 +60,12 @@ public abstract class StorageContract {
 
     private static String read(Stored stored, String file) throws IOException {
         try (InputStream in = stored.storage().open(stored.top() + "/" + file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    private static String readStart(Stored stored, String file, long size) throws IOException {
+        try (InputStream in = stored.storage().openStart(stored.top() + "/" + file, size)) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }
@@ -113,6 +121,16 @@ public abstract class StorageContract {
     }
 
     @Test
+    void readsOnFromTheStartOfAFileAsFarAsIsAsked() throws IOException {
+        String text = IntStream.range(0, 100_000).mapToObj(Integer::toString).collect(Collectors.joining());
+        files.file("long", text);
+        Stored stored = store(files.root());
+
+        assertThat(readStart(stored, "long", text.length())).isEqualTo(text);
+        assertThat(readStart(stored, "a/empty", 0)).isEmpty();
+    }
+
+    @Test
     void saysThatAPathIsMissing() throws IOException {
         Stored stored = store(files.root());
         Stored missing = new Stored(stored.storage(), stored.top() + "/typo");
@@ -120,6 +138,7 @@ public abstract class StorageContract {
         assertThat(Stream.of(
                         catchThrowable(() -> stored.storage().fileSize(missing.top())),
                         catchThrowable(() -> read(stored, "typo")),
+                        catchThrowable(() -> readStart(stored, "typo", 100)),
                         catchThrowable(() -> walk(missing, name -> true))))
                 .allMatch(
                         failure -> failure instanceof NoSuchFileException || failure instanceof FileNotFoundException);

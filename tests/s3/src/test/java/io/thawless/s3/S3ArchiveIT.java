@@ -1,6 +1,7 @@
 package io.thawless.s3;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
+import static com.github.tomakehurst.wiremock.client.WireMock.anyRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
 import static com.github.tomakehurst.wiremock.client.WireMock.getRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.urlMatching;
@@ -14,12 +15,14 @@ import com.github.tomakehurst.wiremock.WireMockServer;
 import io.thawless.archive.ArchiveWriter;
 import io.thawless.bucket.BucketWriter;
 import io.thawless.flows.FlowResult;
+import io.thawless.journal.Compression;
 import io.thawless.journal.TestEvent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -139,6 +142,31 @@ class S3ArchiveIT {
                 .hasSize(4)
                 .anyMatch(row -> row.matches("unreadable,web,.*db_40_30_1_.*Glacier.*needs restoring.*"))
                 .anyMatch(row -> row.matches("sound,web,web~2~.*/rb_40_30_2_.*"));
+    }
+
+    @Test
+    void learnsEachBucketByOneRequestForItsStart() throws Exception {
+        BucketWriter bucket = new BucketWriter(archive.root().resolve("web/db_20_10_1_" + GUID), Compression.ZSTD, 1);
+        Random random = new Random(1);
+        for (int i = 0; i < 50_000; i++) {
+            bucket.write(TestEvent.of(Long.toHexString(random.nextLong())));
+        }
+        long size = Files.size(bucket.finish().journalFile());
+        s3.upload(archive.root(), "started/");
+        WireMockServer proxy = s3.proxy();
+        try {
+            s3.flow("archive-inventory", home, "http://127.0.0.1:" + proxy.port())
+                    .with("archive.path", s3.url("started"))
+                    .with("output.dir", "out")
+                    .execute()
+                    .expectStatus(0);
+
+            assertThat(proxy.findAll(anyRequestedFor(urlMatching(".*journal.zst"))))
+                    .extracting(request -> request.getMethod() + " " + request.getHeader("Range"))
+                    .containsExactly("GET bytes=0-139263", "HEAD null", "GET bytes=0-" + (size - 1));
+        } finally {
+            proxy.stop();
+        }
     }
 
     @Test

@@ -201,7 +201,7 @@ public final class Discovery {
 
     private void sniff(String path, @Nullable BucketName name, long size, Standing standing) throws IOException {
         FoundCopy journal = journal(path, size, standing);
-        JournalStart start = JournalStart.read(storage.open(path), StoragePaths.name(path));
+        JournalStart start = JournalStart.read(storage.openStart(path, size), StoragePaths.name(path));
         if (start.isKnown() || (name == null && start.equals(JournalStart.DAMAGED))) {
             copies.add(journal.with(new BucketIdentity(start, journal.name(), size, 0)));
         } else if (name == null && PackStream.startsLikePack(storage, path)) {

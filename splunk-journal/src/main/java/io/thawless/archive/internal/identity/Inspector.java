@@ -11,6 +11,7 @@ import io.thawless.journal.JournalFormatException;
 import io.thawless.storage.Storage;
 import io.thawless.storage.StoragePaths;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
 
 /** Opens copies, as little as it can. A failure to read one is kept in the copy that is returned. */
@@ -78,7 +79,10 @@ public record Inspector(Storage storage) {
             return found;
         }
         String file = StoragePaths.join(copy.path(), found.firstFile());
-        JournalStart start = JournalStart.read(storage.open(file), StoragePaths.name(file));
+        // Without a journal, the first file is an open slice, whose size is not kept.
+        InputStream stored =
+                identity.journalSize() > 0 ? storage.openStart(file, identity.journalSize()) : storage.open(file);
+        JournalStart start = JournalStart.read(stored, StoragePaths.name(file));
         if (start.stub()) {
             start = start.completedFrom(copy.look(storage).files());
         }
