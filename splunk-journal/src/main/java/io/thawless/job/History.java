@@ -262,6 +262,13 @@ public final class History implements KnownCopies {
                 .map(Handout::origin);
     }
 
+    /** Whether it is a stub that lacks its key, and the job has written what may be its hot copy. Those files stay. */
+    boolean mayHaveHadAnotherName(Bucket bucket, JobRun run) {
+        return bucket.identity().isStub()
+                && handoutsLike(bucket).stream()
+                        .anyMatch(handout -> handout.scope().equals(NAMED_FOR + run.key()) && !handout.isOf(bucket));
+    }
+
     /** For a caller that keeps the history itself: the names of {@link #originWhileHot}, which outlast the run. */
     public String linesOfHotNames(JobRun run) {
         return handouts.all().stream()

@@ -68,7 +68,8 @@ public final class JobPlan {
                     : history.originWhileHot(bucket, run)
                             .map(bucket::withOrigin)
                             .orElse(bucket);
-            tasks.add(new Task(named, Handout.of(bucket.copies(), scope), List.of(), false));
+            boolean mayRepeat = history.mayHaveHadAnotherName(bucket, run);
+            tasks.add(new Task(named, Handout.of(bucket.copies(), scope), List.of(), mayRepeat));
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * A bucket that a job has still to do.
  *
  * @param earlier the times that its destination was given events of it that this job wants too, and is to leave out
- * @param mayRepeat whether another search has sent some of its events to the same place
+ * @param mayRepeat whether its destination may have some of its events, and it is not known which
  */
 public record Task(Bucket bucket, Handout handout, List<Handout> earlier, boolean mayRepeat) {
     private static final String MAY_REPEAT = "may repeat";

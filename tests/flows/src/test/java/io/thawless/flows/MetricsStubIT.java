@@ -3,6 +3,7 @@ package io.thawless.flows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.thawless.archive.ArchiveWriter;
 import io.thawless.bucket.metrics.Points;
 import io.thawless.journal.Journals;
 import io.thawless.journal.RealBuckets;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MetricsStubIT {
 
     private static final String HOT = "hot/_metrics/db/hot_v1_0";
+    private static final String MAY_REPEAT = "Events may repeat";
 
     private final Path metrics = RealBuckets.archive().resolveSibling("metrics");
 
@@ -51,6 +53,32 @@ class MetricsStubIT {
 
     @Test
     void replacesTheFileOfAHotBucketWithThatOfItsStub() throws Exception {
+        FlowCommand toJson = exportThatHasHadTheHotCopy();
+
+        assertThat(toJson.execute().expectStatus(0).output()).doesNotContain(MAY_REPEAT);
+
+        assertThat(folder.resolve("out").toFile().listFiles(File::isFile))
+                .singleElement(InstanceOfAssertFactories.FILE)
+                .content()
+                .hasLineCount(215);
+    }
+
+    @Test
+    void saysThatAStubWithoutItsKeyMayRepeatTheFileOfItsHotCopy() throws Exception {
+        FlowCommand toJson = exportThatHasHadTheHotCopy();
+        for (Path file : ArchiveWriter.files(folder.resolve("archive"))) {
+            if (file.endsWith("bucket_info.csv")) {
+                Files.delete(file);
+            }
+        }
+
+        assertThat(toJson.execute().expectStatus(0).output()).contains(MAY_REPEAT);
+
+        assertThat(folder.resolve("out").toFile().listFiles(File::isFile)).hasSize(2);
+    }
+
+    /** Its archive now holds the stub alone. */
+    private FlowCommand exportThatHasHadTheHotCopy() throws Exception {
         Path archive = folder.resolve("archive");
         PathUtils.copyDirectory(metrics.resolve(HOT), Files.createDirectories(archive.resolve("_metrics/db/hot_v1_0")));
         FlowCommand toJson = FlowCommand.run("journal-to-json")
@@ -61,13 +89,7 @@ class MetricsStubIT {
         toJson.execute().expectStatus(0);
         PathUtils.cleanDirectory(archive);
         PathUtils.copyDirectory(metrics.resolve("warm"), archive);
-
-        toJson.execute().expectStatus(0);
-
-        assertThat(folder.resolve("out").toFile().listFiles(File::isFile))
-                .singleElement(InstanceOfAssertFactories.FILE)
-                .content()
-                .hasLineCount(215);
+        return toJson;
     }
 
     private List<String> hotPoints() throws IOException {

@@ -152,8 +152,8 @@ final class PlanText {
     static Optional<String> mayRepeat(JobPlan plan) {
         return Optional.of(plan.tasks().stream().filter(Task::mayRepeat).count())
                 .filter(buckets -> buckets > 0)
-                .map(buckets -> "Events may repeat: another search has already sent some from %s to the same place"
-                        .formatted(count(buckets, "bucket")));
+                .map(buckets ->
+                        "Events may repeat: the destination may already have some from " + count(buckets, "bucket"));
     }
 
     /** How many copies were skipped for each reason. Files that are no buckets do not count. */
