@@ -36,9 +36,6 @@ public final class HadoopStorage implements Storage {
 
     private static final int CONCURRENT_READS = 16;
 
-    /** At 20 ms each, these stay below the 5,500 reads a second that S3 allows a prefix. */
-    private static final int CONCURRENT_OBJECT_READS = 64;
-
     /** A little more than the 128 KB that zstd reads at once, so that one request serves a journal's first block. */
     private static final int START_RANGE = 136 * 1024;
 
@@ -187,7 +184,7 @@ public final class HadoopStorage implements Storage {
 
     @Override
     public int concurrency() {
-        return isObjectStore() ? CONCURRENT_OBJECT_READS : CONCURRENT_READS;
+        return CONCURRENT_READS;
     }
 
     /** To Hadoop, a URL without a path is the user's home folder. */

@@ -50,7 +50,11 @@ record FoldedCopies(List<CopySet> sets, List<FoundCopy> others) {
                 others.add(copy);
             }
         }
-        List<FoundCopy> opened = reads.map(toOpen, inspector::withStart);
+        Map<Boolean, List<FoundCopy>> byIsShort =
+                toOpen.stream().collect(Collectors.partitioningBy(Inspector::isShortRead));
+        List<FoundCopy> opened = new ArrayList<>(
+                reads.forShortReads().map(byIsShort.getOrDefault(true, List.of()), inspector::withStart));
+        opened.addAll(reads.map(byIsShort.getOrDefault(false, List.of()), inspector::withStart));
         Predicate<FoundCopy> mustBeRead = needsItsContents(opened, selection, known == null ? KnownCopies.NONE : known);
         if (opened.stream().anyMatch(mustBeRead)) {
             opened = reads.map(opened, copy -> mustBeRead.test(copy) ? inspector.withContents(copy) : copy);

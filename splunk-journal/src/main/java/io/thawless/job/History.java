@@ -262,11 +262,12 @@ public final class History implements KnownCopies {
                 .map(Handout::origin);
     }
 
-    /** Whether it is a stub that lacks its key, and the job has written what may be its hot copy. Those files stay. */
-    boolean mayHaveHadAnotherName(Bucket bucket, JobRun run) {
+    /** Whether it is a stub that lacks its key, and may be of a hot bucket that the job has written and that is gone. */
+    boolean mayHaveHadAnotherName(Bucket bucket, Listing listing, JobRun run) {
         return bucket.identity().isStub()
                 && handoutsLike(bucket).stream()
-                        .anyMatch(handout -> handout.scope().equals(NAMED_FOR + run.key()) && !handout.isOf(bucket));
+                        .filter(handout -> handout.scope().equals(NAMED_FOR + run.key()) && !handout.isOf(bucket))
+                        .anyMatch(handout -> listing.buckets().stream().noneMatch(handout::isOf));
     }
 
     /** For a caller that keeps the history itself: the names of {@link #originWhileHot}, which outlast the run. */

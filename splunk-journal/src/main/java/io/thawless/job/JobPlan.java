@@ -41,7 +41,8 @@ public final class JobPlan {
         if (destination instanceof Destination.Splunk splunk) {
             check(splunk.routing(), listing);
         }
-        listing.buckets().forEach(destination.keepsWhatItGets() ? this::planWhatIsMissing : this::planAnew);
+        listing.buckets()
+                .forEach(destination.keepsWhatItGets() ? this::planWhatIsMissing : bucket -> planAnew(bucket, listing));
     }
 
     private static void check(IndexRouting routing, Listing listing) {
@@ -57,7 +58,7 @@ public final class JobPlan {
         }
     }
 
-    private void planAnew(Bucket bucket) {
+    private void planAnew(Bucket bucket, Listing listing) {
         String scope = history.scopeOf(run);
         if (history.handoutsOf(bucket).stream()
                 .anyMatch(earlier -> earlier.scope().equals(scope) && earlier.hadAllOf(bucket))) {
@@ -68,7 +69,7 @@ public final class JobPlan {
                     : history.originWhileHot(bucket, run)
                             .map(bucket::withOrigin)
                             .orElse(bucket);
-            boolean mayRepeat = history.mayHaveHadAnotherName(bucket, run);
+            boolean mayRepeat = history.mayHaveHadAnotherName(bucket, listing, run);
             tasks.add(new Task(named, Handout.of(bucket.copies(), scope), List.of(), mayRepeat));
         }
     }

@@ -20,7 +20,7 @@ import java.util.Set;
 public final class LocalStorage implements Storage {
 
     /** More than a small machine has cores, since an archive is often on a network mount or on disks that seek. */
-    private static final int CONCURRENT_READS = Math.max(8, Runtime.getRuntime().availableProcessors());
+    private static final int WALKING_THREADS = Math.max(8, Runtime.getRuntime().availableProcessors());
 
     /** A path in the form that {@link Storage} uses. */
     public static String pathOf(Path path) {
@@ -46,7 +46,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public int concurrency() {
-        return CONCURRENT_READS;
+        return Runtime.getRuntime().availableProcessors();
     }
 
     private static final class Walk {
@@ -62,7 +62,7 @@ public final class LocalStorage implements Storage {
         }
 
         void folder(Path folder, FolderVisitor visitor) throws IOException {
-            ParallelReads.visit(entries(folder), Walk::nameOf, visitor, CONCURRENT_READS, entry -> {
+            ParallelReads.visit(entries(folder), Walk::nameOf, visitor, WALKING_THREADS, entry -> {
                 try {
                     visit(entry, nameOf(entry), visitor);
                 } catch (IOException e) {

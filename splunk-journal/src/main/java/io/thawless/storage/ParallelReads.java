@@ -24,6 +24,9 @@ public record ParallelReads(int threads, BooleanSupplier cancelled) {
     /** On local disk, starting a thread costs as much as looking into several folders. */
     private static final int ENTRIES_FOR_A_THREAD = 8;
 
+    /** At 20 ms each, these stay below the 5,500 reads a second that S3 allows a prefix. */
+    private static final int MOST_SHORT_READS = 64;
+
     private static final class Reader extends Thread {
         Reader(Runnable work) {
             super(work, "Archive reader");
@@ -48,6 +51,11 @@ public record ParallelReads(int threads, BooleanSupplier cancelled) {
         }
         new ParallelReads(Math.min(threads, independent.size() / ENTRIES_FOR_A_THREAD), () -> false)
                 .forEach(independent, visit);
+    }
+
+    /** For reads of a few kilobytes, which mostly wait and take little heap. */
+    public ParallelReads forShortReads() {
+        return new ParallelReads(Math.max(threads, Math.min(4 * threads, MOST_SHORT_READS)), cancelled);
     }
 
     public void checkCancelled() {

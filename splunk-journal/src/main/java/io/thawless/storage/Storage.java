@@ -23,6 +23,6 @@ public interface Storage {
         return open(file);
     }
 
-    /** How many small files are best read at once. */
+    /** How many files are best read at once, if each may need a decoder with a large dictionary. */
     int concurrency();
 }

@@ -201,6 +201,24 @@ class JobPlanTest {
     }
 
     @Test
+    void doubtsAStubWithoutItsKeyOnlyOnceAHotBucketOfItsNumberHasGone() throws IOException {
+        Job export = new Job("archive", "", Search.ALL, false, false, new Destination.Folder("out", "JSON"), "");
+        History history = new History();
+        StubWriter.writeHot(root.resolve("disk/hot_v1_1"), 1, SERIES).finish();
+        writeStub();
+        PathUtils.deleteFile(root.resolve(STUB).resolve("bucket_info.csv"));
+        Selection all = Selection.ALL.withHot(true);
+
+        assertThat(Plans.of(export, archive.list(all), history).tasks())
+                .extracting(Task::mayRepeat)
+                .containsExactly(false, false);
+        PathUtils.deleteDirectory(root.resolve("disk"));
+        assertThat(Plans.of(export, archive.list(all), history).tasks())
+                .extracting(Task::mayRepeat)
+                .containsExactly(true);
+    }
+
+    @Test
     void sendsWhatAStaleReplicaLacked() throws IOException {
         archive.frozen("web/rb_15_10_5_" + GUID, 1, 15);
         run(EVERYTHING);

@@ -11,6 +11,11 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 class PackTest extends StorageContract {
     /** In reverse order, since a tar file need have none. */
     @Override
+    protected boolean walksSideBySide() {
+        return false;
+    }
+
+    @Override
     protected Stored store(Path folder) throws IOException {
         Path file = scratch.resolve("all.tar");
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(Files.newOutputStream(file));

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,6 +40,11 @@ public abstract class StorageContract {
 
     /** False where a link cannot be stored, as in an object store. */
     protected boolean hasLinks() {
+        return true;
+    }
+
+    /** False where all names come in one list. */
+    protected boolean walksSideBySide() {
         return true;
     }
 
@@ -96,8 +102,14 @@ public abstract class StorageContract {
             files.file("many/" + INDEPENDENT + i + "/one", "1");
         }
 
-        List<String> seen = walk(store(files.root()), name -> true);
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
+        List<String> seen = walk(store(files.root()), name -> {
+            threads.add(Thread.currentThread());
+            return true;
+        });
+
+        assertThat(threads.size() > 1).isEqualTo(walksSideBySide());
         assertThat(seen).doesNotHaveDuplicates();
         for (int i = 0; i < 40; i++) {
             String folder = "many/" + INDEPENDENT + i + "/";

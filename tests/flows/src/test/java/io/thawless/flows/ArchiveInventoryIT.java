@@ -43,6 +43,18 @@ class ArchiveInventoryIT {
     }
 
     @Test
+    void readsEachBucketOnceWhenTheListingComesInSeveralBatches() throws Exception {
+        ArchiveWriter archive = new ArchiveWriter(home.resolve("archive"));
+        for (int id = 1; id <= 1100; id++) {
+            archive.frozen("web/db_20_10_" + id, id, 2);
+        }
+
+        assertThat(inventory(archive.root()).execute().expectStatus(0).output())
+                .contains("1,100 buckets, 2,200 events");
+        assertThat(table("buckets.csv")).hasSize(1100);
+    }
+
+    @Test
     void countsTheRealBucketsBySourcetypeAndDay() throws Exception {
         Map<String, Long> expected = RealBuckets.all().stream()
                 .filter(bucket -> !bucket.isEarlierCopy())

@@ -45,6 +45,11 @@ class S3StorageIT extends StorageContract {
     }
 
     @Override
+    protected boolean walksSideBySide() {
+        return false;
+    }
+
+    @Override
     protected Stored store(Path folder) throws IOException {
         String prefix = scratch.getFileName().toString();
         server.upload(folder, prefix + "/");

@@ -139,10 +139,14 @@ final class FetchTask {
 
     /** The next listing gives a bucket that has grown again, and on the canvas it cannot hear how far this one was read. */
     private boolean mustNotExceedItsListing() {
-        Job job = settings.job();
-        return job == null
+        return settings.job() == null
                 ? !bucket.hot()
-                : job.destination().keepsWhatItGets() && flowFile.getAttribute(RunnerProtocol.DONE) == null;
+                : destinationKeepsWhatItGets() && flowFile.getAttribute(RunnerProtocol.DONE) == null;
+    }
+
+    private boolean destinationKeepsWhatItGets() {
+        Job job = settings.job();
+        return job != null && job.destination().keepsWhatItGets();
     }
 
     private long endWhenListed() throws FileSystemException {
@@ -207,8 +211,9 @@ final class FetchTask {
         Map<String, String> attributes = new HashMap<>();
         attributes.put(SplunkAttributes.PORTION, portion.toText());
         attributes.put(ReportAttributes.FINDINGS, search.findings().toText());
-        // What may repeat an earlier task adds to it, and does not take its place.
-        String addsTo = portion.mayRepeat() ? flowFile.getAttribute(ReportAttributes.TASK) : "";
+        // What may be sent again adds to an earlier task, and does not take its place as a file does.
+        String addsTo =
+                portion.mayRepeat() && destinationKeepsWhatItGets() ? flowFile.getAttribute(ReportAttributes.TASK) : "";
         attributes.put(
                 ReportAttributes.PART,
                 portion.had().isEmpty() ? addsTo : ReportAttributes.REST + portion.toText() + addsTo);

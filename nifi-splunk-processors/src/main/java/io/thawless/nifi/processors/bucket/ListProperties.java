@@ -138,7 +138,8 @@ final class ListProperties {
 
     static final PropertyDescriptor BUCKETS_PER_RUN = named("Buckets per Run", """
                     The most FlowFiles from one run. The following runs hand out the rest without searching the archive \
-                    again. Lower it to pace a flow; each FlowFile takes heap until the run ends.""")
+                    again. Lower it to pace a flow; each FlowFile takes heap until the run ends. It has no effect in \
+                    bin/flow run.""")
             .required(true)
             .defaultValue("10000")
             .addValidator(StandardValidators.POSITIVE_INTEGER_VALIDATOR)

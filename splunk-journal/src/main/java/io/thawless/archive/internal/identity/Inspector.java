@@ -19,6 +19,11 @@ public record Inspector(Storage storage) {
     /** Enough for hundreds of events, with their index times. */
     private static final int COMPARED_BYTES = 256 * 1024;
 
+    /** Whether {@link #withStart} needs only the first block of one file. */
+    public static boolean isShortRead(FoundCopy found) {
+        return found.copy().form() != BucketCopy.Form.PACKED && found.standing() != Standing.UNPROVEN;
+    }
+
     /** The copy with its first bytes known, and with its standing settled if that was unproven. */
     public FoundCopy withStart(FoundCopy found) {
         if (found.obstacle() != null) {
