@@ -176,6 +176,10 @@ public final class History implements KnownCopies {
         return run.job().destination() instanceof Destination.Unstated unstated ? unstated.settings() : run.id();
     }
 
+    private static String scopeOfHotNames(JobRun run) {
+        return NAMED_FOR + run.key();
+    }
+
     /** For a caller that keeps the history itself: what lets it go on with the run. */
     public String lineThatBegins(JobRun run) {
         return Objects.requireNonNull(starts.get(run.key())).toLine();
@@ -234,7 +238,7 @@ public final class History implements KnownCopies {
                 if (bucket.hot()
                         && bucket.identity().start().isKnown()
                         && originWhileHot(bucket, run).isEmpty()) {
-                    handouts.add(Handout.of(bucket.copies(), NAMED_FOR + run.key()));
+                    handouts.add(Handout.of(bucket.copies(), scopeOfHotNames(run)));
                 }
             }
         }
@@ -257,7 +261,7 @@ public final class History implements KnownCopies {
      */
     Optional<String> originWhileHot(Bucket bucket, JobRun run) {
         return handoutsOf(bucket).stream()
-                .filter(handout -> handout.scope().equals(NAMED_FOR + run.key()))
+                .filter(handout -> handout.scope().equals(scopeOfHotNames(run)))
                 .findFirst()
                 .map(Handout::origin);
     }
@@ -266,14 +270,14 @@ public final class History implements KnownCopies {
     boolean mayHaveHadAnotherName(Bucket bucket, Listing listing, JobRun run) {
         return bucket.identity().isStub()
                 && handoutsLike(bucket).stream()
-                        .filter(handout -> handout.scope().equals(NAMED_FOR + run.key()) && !handout.isOf(bucket))
+                        .filter(handout -> handout.scope().equals(scopeOfHotNames(run)) && !handout.isOf(bucket))
                         .anyMatch(handout -> listing.buckets().stream().noneMatch(handout::isOf));
     }
 
     /** For a caller that keeps the history itself: the names of {@link #originWhileHot}, which outlast the run. */
     public String linesOfHotNames(JobRun run) {
         return handouts.all().stream()
-                .filter(handout -> handout.scope().equals(NAMED_FOR + run.key()))
+                .filter(handout -> handout.scope().equals(scopeOfHotNames(run)))
                 .map(Handout::toLine)
                 .collect(Collectors.joining("\n"));
     }

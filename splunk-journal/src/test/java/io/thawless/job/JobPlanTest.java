@@ -31,6 +31,8 @@ class JobPlanTest {
     private static final String STUB = "cpu/db_1700000000_1699999960_1";
     private static final List<TestSeries> SERIES = TestSeries.generate(1, 4, 5, 2);
     private static final Job EVERYTHING = SentEvents.job("", URL, "", "", "");
+    private static final Job EXPORT =
+            new Job("archive", "", Search.ALL, false, false, new Destination.Folder("out", "JSON"), "");
 
     @TempDir
     Path root;
@@ -179,13 +181,12 @@ class JobPlanTest {
 
     @Test
     void keepsTheNamesOfHotBucketsFilesOnceTheyHaveRolled() throws IOException {
-        Job export = new Job("archive", "", Search.ALL, false, false, new Destination.Folder("out", "JSON"), "");
         History first = new History();
         writeHotMetrics(3);
         archive.frozen("web/hot_v1_5", 5, 15);
-        List<Task> whileHot = Plans.of(export, archive.list(Selection.ALL.withHot(true)), first)
+        List<Task> whileHot = Plans.of(EXPORT, archive.list(Selection.ALL.withHot(true)), first)
                 .tasks();
-        History kept = History.fromLines(first.linesOfHotNames(first.run(now -> export, "", Instant.EPOCH))
+        History kept = History.fromLines(first.linesOfHotNames(first.run(now -> EXPORT, "", Instant.EPOCH))
                 .lines());
         PathUtils.cleanDirectory(root);
         writeStub();
@@ -193,7 +194,7 @@ class JobPlanTest {
 
         Listing rolled = archive.at("").identify(Selection.ALL, kept, () -> false);
 
-        assertThat(Plans.of(export, rolled, kept).tasks())
+        assertThat(Plans.of(EXPORT, rolled, kept).tasks())
                 .extracting(task -> task.bucket().filename())
                 .hasSize(2)
                 .isEqualTo(
@@ -202,18 +203,17 @@ class JobPlanTest {
 
     @Test
     void doubtsAStubWithoutItsKeyOnlyOnceAHotBucketOfItsNumberHasGone() throws IOException {
-        Job export = new Job("archive", "", Search.ALL, false, false, new Destination.Folder("out", "JSON"), "");
         History history = new History();
         StubWriter.writeHot(root.resolve("disk/hot_v1_1"), 1, SERIES).finish();
         writeStub();
         PathUtils.deleteFile(root.resolve(STUB).resolve("bucket_info.csv"));
         Selection all = Selection.ALL.withHot(true);
 
-        assertThat(Plans.of(export, archive.list(all), history).tasks())
+        assertThat(Plans.of(EXPORT, archive.list(all), history).tasks())
                 .extracting(Task::mayRepeat)
                 .containsExactly(false, false);
         PathUtils.deleteDirectory(root.resolve("disk"));
-        assertThat(Plans.of(export, archive.list(all), history).tasks())
+        assertThat(Plans.of(EXPORT, archive.list(all), history).tasks())
                 .extracting(Task::mayRepeat)
                 .containsExactly(true);
     }

@@ -9,12 +9,12 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
 class PackTest extends StorageContract {
-    /** In reverse order, since a tar file need have none. */
     @Override
     protected boolean walksSideBySide() {
         return false;
     }
 
+    /** In reverse order, since a tar file need have none. */
     @Override
     protected Stored store(Path folder) throws IOException {
         Path file = scratch.resolve("all.tar");

@@ -65,13 +65,15 @@ public abstract class StorageContract {
     }
 
     private static String read(Stored stored, String file) throws IOException {
-        try (InputStream in = stored.storage().open(stored.top() + "/" + file)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
+        return textOf(stored.storage().open(stored.top() + "/" + file));
     }
 
     private static String readStart(Stored stored, String file, long size) throws IOException {
-        try (InputStream in = stored.storage().openStart(stored.top() + "/" + file, size)) {
+        return textOf(stored.storage().openStart(stored.top() + "/" + file, size));
+    }
+
+    private static String textOf(InputStream in) throws IOException {
+        try (in) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }

@@ -197,12 +197,10 @@ final class FolderSearch implements FolderVisitor {
         if (parent == null || !isPlainlyNamed()) {
             return discovery.placeOf(path, null);
         }
-        Place shared = parent.placeOfPlainNames;
-        if (shared == null) {
-            shared = discovery.placeOf(path, null);
-            parent.placeOfPlainNames = shared;
+        if (parent.placeOfPlainNames == null) {
+            parent.placeOfPlainNames = discovery.placeOf(path, null);
         }
-        return shared;
+        return parent.placeOfPlainNames;
     }
 
     /** Whether its name is just what Splunk wrote, as most are. */
